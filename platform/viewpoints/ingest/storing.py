@@ -35,8 +35,9 @@ class Storing:
         offline = empty and large and summary["counted_sources"] < 2
         with topics.changing(self.database, topic, work) as change:
             topics.update(self.database, topic.id, **settings)
-            with importer.importing(self.database, topic.id, lock) if offline else nullcontext() as import_writer:
-                sizes = {"users": summary["user_rows"], "posts": summary["post_numbers"]}
+            sizes = {"users": summary["user_rows"], "posts": summary["post_numbers"]}
+            importing = importer.importing(self.database, topic.id, lock, **sizes) if offline else nullcontext()
+            with importing as import_writer:
                 writer = import_writer or TopicWriter(
                     self.database, topic.id, empty=empty, alone=summary["alone"], **sizes
                 )

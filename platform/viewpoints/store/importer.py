@@ -14,10 +14,11 @@ import numpy as np
 import psutil
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
 from pyarrow import csv
 
 from viewpoints.store import jars, java, memory, topics
-from viewpoints.store.database import Database
+from viewpoints.store.database import Database, Row
 from viewpoints.store.home import Home, Run
 from viewpoints.store.launch import bring_up
 from viewpoints.store.writer import whole_if_possible
@@ -25,36 +26,43 @@ from viewpoints.store.writer import whole_if_possible
 WORTH_A_RESTART = 400_000
 """Users, posts and endorsements together."""
 
+_ARCHIVE_NODE, _TOPIC_NODE = 0, 1
 _SEPARATOR = "\x1f"
 _TYPES = {pa.int64(): "long", pa.float64(): "double", pa.bool_(): "boolean"}
 _LINK = ["ref", "terms", "forms", "language", "time", "has_url", "partial"]
 
 
 class ImportWriter:
-    """Takes the batches of a `TopicWriter` for an empty topic, and writes them as the importer's files."""
+    """Takes the batches of a `TopicWriter` for an empty topic, and writes them as the importer's files.
+
+    Nodes get their internal ids here, so that the importer need not look up the ends of each relationship.
+    """
 
     changed = True
 
-    def __init__(self, folder: Path, topic: int) -> None:
+    def __init__(self, folder: Path, topic: int, *, users: int, posts: int) -> None:
         self._folder, self._topic = folder, topic
+        self._users, self._posts = np.zeros(users, np.int64), np.zeros(posts, np.int64)
+        self._next_node = max(_ARCHIVE_NODE, _TOPIC_NODE) + 1
         self.arguments: list[str] = []
-        self.counts = {"posts": 0, "endorsements": 0}
+        self._counts = {"posts": 0, "endorsements": 0}
         self._files: dict[tuple[str, ...], Path] = {}
 
     def users(self, batches: Iterable[pa.Table]) -> Iterator[int]:
         for batch in batches:
-            self.nodes("User", batch["user"], batch.select(["key", "id", "handle"]))
+            self._nodes("User", self._number(self._users, batch["user"]), batch.select(["key", "id", "handle"]))
             active = batch.filter(batch["active"])
-            self._links("ACTIVE_IN", ("User", active["user"]), self._to_topic(active), active.select(["handles"]))
+            self._links("ACTIVE_IN", self._users[active["user"]], _TOPIC_NODE, active.select(["handles"]))
             yield len(batch)
 
     def posts(self, batches: Iterable[pa.Table]) -> Iterator[int]:
         for batch in batches:
-            self.nodes("Post", batch["post"], batch.select(["key", "id", "text", "time", "opening", "stand_in"]))
+            properties = batch.select(["key", "id", "text", "time", "opening", "stand_in"])
+            self._nodes("Post", self._number(self._posts, batch["post"]), properties)
             signed, linked = batch.filter(batch["author"].is_valid()), batch.filter(batch["in_topic"])
-            self._links("POSTED", ("User", signed["author"]), ("Post", signed["post"]))
-            self._links("IN_TOPIC", ("Post", linked["post"]), self._to_topic(linked), linked.select(_LINK))
-            self.counts["posts"] += linked["stand_in"].null_count
+            self._links("POSTED", self._users[signed["author"]], self._posts[signed["post"]])
+            self._links("IN_TOPIC", self._posts[linked["post"]], _TOPIC_NODE, linked.select(_LINK))
+            self._counts["posts"] += linked["stand_in"].null_count
             yield len(batch)
 
     def move(self, users: dict[str, str], posts: dict[str, str]) -> None:
@@ -65,25 +73,31 @@ class ImportWriter:
             same = {"topic": self._topic, "kind": kind} | ({"sources": [source]} if source else {})
             properties = {name: pa.repeat(value, len(batch)) for name, value in same.items()}
             properties |= {"time": batch["time"], "count": whole_if_possible(batch["count"])}
-            self._links("ENDORSED", ("User", batch["user"]), ("Post", batch["post"]), pa.table(properties))
-            self.counts["endorsements"] += len(batch)
+            self._links("ENDORSED", self._users[batch["user"]], self._posts[batch["post"]], pa.table(properties))
+            self._counts["endorsements"] += len(batch)
             yield len(batch)
 
     def references(self, batches: Iterable[pa.Table]) -> Iterator[int]:
         for batch in batches:
             for kind, name in (("quote", "QUOTES"), ("reply", "REPLIES_TO")):
                 chosen = batch.filter(pc.equal(batch["kind"], kind))
-                self._links(name, ("Post", chosen["source_post"]), ("Post", chosen["post"]))
+                self._links(name, self._posts[chosen["source_post"]], self._posts[chosen["post"]])
             yield len(batch)
 
-    def nodes(self, label: str, numbers: Any, properties: pa.Table) -> None:
-        self._append(f"--nodes={label}", {f":ID({label})": numbers} | _typed(properties))
+    def finish(self, archive: Row, topic: Row) -> None:
+        self._nodes("Archive", [_ARCHIVE_NODE], pa.Table.from_pylist([archive]))
+        self._nodes("Topic", [_TOPIC_NODE], pa.Table.from_pylist([topic | self._counts]))
 
-    def _to_topic(self, rows: pa.Table) -> tuple[str, Any]:
-        return "Topic", np.zeros(len(rows), int)
+    def _number(self, nodes: NDArray[np.int64], staged: pa.ChunkedArray) -> NDArray[np.int64]:
+        nodes[staged] = self._next_node + np.arange(len(staged))
+        self._next_node += len(staged)
+        return nodes[staged.to_numpy()]
 
-    def _links(self, name: str, start: tuple[str, Any], end: tuple[str, Any], properties: Any = None) -> None:
-        ends = {f":START_ID({start[0]})": start[1], f":END_ID({end[0]})": end[1]}
+    def _nodes(self, label: str, nodes: ArrayLike, properties: pa.Table) -> None:
+        self._append(f"--nodes={label}", {":ID": nodes} | _typed(properties))
+
+    def _links(self, name: str, start: NDArray[np.int64], end: ArrayLike, properties: pa.Table | None = None) -> None:
+        ends = {":START_ID": start, ":END_ID": np.full(len(start), end)}
         self._append(f"--relationships={name}", ends | (_typed(properties) if properties else {}))
 
     def _append(self, argument: str, columns: dict[str, Any]) -> None:
@@ -105,8 +119,7 @@ def _typed(properties: pa.Table) -> dict[str, Any]:
         if column.null_count == len(column):
             continue
         if name == "time":
-            written = column.cast(pa.timestamp("ms")).cast(pa.string())
-            columns["time:datetime"] = pc.binary_join_element_wise(pc.replace_substring(written, " ", "T"), "Z", "")
+            columns["time:datetime"] = _shortest_spelling(column)
         elif pa.types.is_list(column.type):
             columns[f"{name}:string[]"] = pc.binary_join(column, _SEPARATOR)
         else:
@@ -114,8 +127,16 @@ def _typed(properties: pa.Table) -> dict[str, Any]:
     return columns
 
 
+def _shortest_spelling(times: pa.ChunkedArray) -> pa.ChunkedArray:
+    """As 20240506T00:04:45Z. The importer reads each time with a pattern that tries this form first."""
+    written = pc.binary_join_element_wise(times.cast(pa.timestamp("ms")).cast(pa.string()), "Z", "")
+    for long, short in ((" ", "T"), ("-", ""), (".000Z", "Z")):
+        written = pc.replace_substring(written, long, short)
+    return written
+
+
 @contextmanager
-def importing(database: Database, topic: int, lock: ExitStack) -> Iterator[ImportWriter | None]:
+def importing(database: Database, topic: int, lock: ExitStack, **sizes: int) -> Iterator[ImportWriter | None]:
     """Stop the server and give a writer, or give None if the archive holds anything else or anyone else is using it.
 
     `lock` holds the write lock, before and after. In between, other processes wait for the server instead.
@@ -149,12 +170,11 @@ def importing(database: Database, topic: int, lock: ExitStack) -> Iterator[Impor
         # This clears the scratch folder too.
         steps.callback(bring_up, local.home, database.progress)
         staged.create()
-        writer = ImportWriter(staged.folder, topic)
+        writer = ImportWriter(staged.folder, topic, **sizes)
         yield writer
-        # Format 0 has the next connection make the constraints.
-        writer.nodes("Archive", [0], pa.Table.from_pylist([{"name": "viewpoints", "format": 0} | counters[0]]))
         kept = {name: value for name, value in stored.items() if value != [] and name != "users"}
-        writer.nodes("Topic", [0], pa.Table.from_pylist([kept | writer.counts]))
+        # Format 0 has the next connection make the constraints.
+        writer.finish({"name": "viewpoints", "format": 0} | counters[0], kept)
         database.progress("Importing", 0, None)
         shutil.copytree(local.home.data, staged.data)
         _import(staged, writer.arguments)
@@ -172,7 +192,7 @@ def _import(staged: Home, files: list[str]) -> None:
     installation, budget = jars.install(), memory.budget()
     java.configure(staged, installation, budget, port=0)
     options = [
-        *("database", "import", "full", "neo4j", "--overwrite-destination", "--id-type=integer"),
+        *("database", "import", "full", "neo4j", "--overwrite-destination", "--id-type=actual"),
         *("--multiline-fields=true", "--array-delimiter=U+001F", f"--max-off-heap-memory={budget.page_cache}"),
         f"--report-file={staged.folder / 'report'}",
     ]

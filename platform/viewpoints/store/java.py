@@ -16,6 +16,8 @@ FLAGS = (
     "--enable-native-access=ALL-UNNAMED",
     "--sun-misc-unsafe-memory-access=allow",
     "-XX:+UseParallelGC",
+    # Every jar has passed its checksum, and verifying their bytecode again is a fifth of a start.
+    *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
     # With less inlining the optimizing compiler catches up sooner, and a laptop has few cores to spare for it.
     *("-XX:MaxInlineLevel=6", "-XX:InlineSmallCode=1000", "-XX:FreqInlineSize=100"),
     *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
