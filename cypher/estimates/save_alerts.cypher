@@ -1,3 +1,3 @@
 UNWIND $rows AS row
 CREATE (alert:Result)
-SET alert = row, alert.kind = 'alert', alert.time = datetime({epochMillis: row.time})
+SET alert = row, alert.kind = 'alert', alert.time = datetime.fromEpochMillis(row.time)

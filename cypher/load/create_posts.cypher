@@ -2,7 +2,7 @@ MATCH (topic:Topic {id: $topic})
 CALL (topic) {
   UNWIND range(0, size($key) - 1) AS row
   OPTIONAL MATCH (author) WHERE id(author) = $author_node[row]
-  WITH topic, row, author, CASE WHEN $time[row] IS NOT NULL THEN datetime({epochMillis: $time[row]}) END AS time
+  WITH topic, row, author, CASE WHEN $time[row] IS NOT NULL THEN datetime.fromEpochMillis($time[row]) END AS time
   CREATE (post:Post {
     key: $key[row], id: $id[row], text: $text[row], time: time, opening: $opening[row], stand_in: $stand_in[row]
   })
@@ -15,5 +15,9 @@ CALL (topic) {
   )
   RETURN collect(id(post)) AS nodes, count(CASE WHEN $in_topic[row] AND $stand_in[row] IS NULL THEN 1 END) AS added
 }
-SET topic.posts = topic.posts + added
-RETURN nodes, added, 0 AS changed
+// Two batches are built at once, and this lock makes their commits take turns. A SET that read the count itself would
+// take a stronger one, which the other batch's links to the topic hold up.
+SET topic.lock = true REMOVE topic.lock
+WITH *, topic.posts + added AS posts
+SET topic.posts = posts
+RETURN nodes, added

@@ -5,7 +5,7 @@ CALL (topic) {
   UNWIND range(0, size($node) - 1) AS row
   MATCH (post) WHERE id(post) = $node[row]
   WITH topic, row, post, coalesce($text[row], '') AS text, coalesce(post.text, '') AS stored,
-       CASE WHEN $time[row] IS NOT NULL THEN datetime({epochMillis: $time[row]}) END AS time
+       CASE WHEN $time[row] IS NOT NULL THEN datetime.fromEpochMillis($time[row]) END AS time
   CALL (row, post, text, stored) {
     WITH * WHERE size(text) > size(stored)
     SET post.text = text, post.opening = $opening[row]

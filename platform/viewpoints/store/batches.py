@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 from viewpoints.store.database import Database
 
 ROWS = 10_000
+NEW_ROWS = 2_500
+"""For a transaction that creates. One this small stays in the processor's cache, which saves a sixth of the time."""
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")

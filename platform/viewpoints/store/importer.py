@@ -3,10 +3,12 @@
 It builds a new store beside the archive's own and then swaps them, so an interrupted import changes nothing.
 """
 
+import os
 import shutil
+import sys
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,7 @@ from numpy.typing import ArrayLike, NDArray
 from pyarrow import csv
 
 from viewpoints.store import jars, java, memory, topics
+from viewpoints.store.batches import overlapped
 from viewpoints.store.database import Database, Row
 from viewpoints.store.home import Home, Run
 from viewpoints.store.launch import bring_up
@@ -27,6 +30,7 @@ WORTH_A_RESTART = 400_000
 """Users, posts and endorsements together."""
 
 _ARCHIVE_NODE, _TOPIC_NODE = 0, 1
+_FLUSHERS = ("PageCacheFlush", "neo4j.FileIO")
 _SEPARATOR = "\x1f"
 _TYPES = {pa.int64(): "long", pa.float64(): "double", pa.bool_(): "boolean"}
 _LINK = ["ref", "terms", "forms", "language", "time", "has_url", "partial"]
@@ -56,14 +60,16 @@ class ImportWriter:
             yield len(batch)
 
     def posts(self, batches: Iterable[pa.Table]) -> Iterator[int]:
-        for batch in batches:
+        def write(batch: pa.Table) -> int:
             properties = batch.select(["key", "id", "text", "time", "opening", "stand_in"])
             self._nodes("Post", self._number(self._posts, batch["post"]), properties)
             signed, linked = batch.filter(batch["author"].is_valid()), batch.filter(batch["in_topic"])
             self._links("POSTED", self._users[signed["author"]], self._posts[signed["post"]])
             self._links("IN_TOPIC", self._posts[linked["post"]], _TOPIC_NODE, linked.select(_LINK))
             self._counts["posts"] += linked["stand_in"].null_count
-            yield len(batch)
+            return len(batch)
+
+        return overlapped(write, batches)
 
     def move(self, users: dict[str, str], posts: dict[str, str]) -> None:
         """An empty topic has nothing to move."""
@@ -197,4 +203,28 @@ def _import(staged: Home, files: list[str]) -> None:
         f"--report-file={staged.folder / 'report'}",
     ]
     located = [f"{option}={staged.folder}/{name}" for option, name in (each.rsplit("=", 1) for each in files)]
-    java.admin(staged, installation, budget, *options, *located, brief=False)
+    with _flushers_yielding(located[0]):
+        java.admin(staged, installation, budget, *options, *located, brief=False)
+
+
+@contextmanager
+def _flushers_yielding(marker: str) -> Iterator[None]:
+    """The importer flushes its files in a loop with no pause, which takes a third of two cores from the import.
+
+    No setting stops that, but on Linux a thread has a priority of its own. `marker` is on the importer's command line.
+    """
+    over = threading.Event()
+
+    def lower_priorities() -> None:
+        while sys.platform == "linux" and not over.wait(0.25):
+            with suppress(psutil.Error, OSError):
+                for child in psutil.Process().children():
+                    for name in Path(f"/proc/{child.pid}/task").glob("*/comm") if marker in child.cmdline() else ():
+                        if name.read_text().startswith(_FLUSHERS):
+                            os.setpriority(os.PRIO_PROCESS, int(name.parent.name), 15)
+
+    threading.Thread(target=lower_priorities, daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()
