@@ -3,6 +3,7 @@
 It builds a new store beside the archive's own and then swaps them, so an interrupted import changes nothing.
 """
 
+import io
 import os
 import shutil
 import sys
@@ -48,7 +49,7 @@ class ImportWriter:
         self._folder, self._topic = folder, topic
         self._users, self._posts = np.zeros(users, np.int64), np.zeros(posts, np.int64)
         self._next_node = max(_ARCHIVE_NODE, _TOPIC_NODE) + 1
-        self.arguments: list[str] = []
+        self._multiline: set[str] = set()
         self._counts = {"posts": 0, "endorsements": 0}
         self._files: dict[tuple[str, ...], Path] = {}
 
@@ -94,6 +95,12 @@ class ImportWriter:
         self._nodes("Archive", [_ARCHIVE_NODE], pa.Table.from_pylist([archive]))
         self._nodes("Topic", [_TOPIC_NODE], pa.Table.from_pylist([topic | self._counts]))
 
+    def arguments(self) -> list[str]:
+        files = [f"{header[0]}={path}" for header, path in self._files.items()]
+        # A file with line breaks inside its cells is parsed by one thread only.
+        multiline = ["--multiline-fields-format=v2", f"--multiline-fields={','.join(self._multiline)}"]
+        return files + multiline if self._multiline else files
+
     def _number(self, nodes: NDArray[np.int64], staged: pa.ChunkedArray) -> NDArray[np.int64]:
         nodes[staged] = self._next_node + np.arange(len(staged))
         self._next_node += len(staged)
@@ -112,10 +119,13 @@ class ImportWriter:
             return
         new = header not in self._files
         path = self._files.setdefault(header, self._folder / f"{len(self._files)}.csv")
-        if new:
-            self.arguments.append(f"{argument}={path.name}")
+        written = io.BytesIO()
+        csv.write_csv(rows, written, csv.WriteOptions(include_header=new))
+        lines = written.getvalue()
+        if lines.count(b"\n") > len(rows) + new or b"\r" in lines:
+            self._multiline.add(str(path))
         with path.open("ab") as file:
-            csv.write_csv(rows, file, csv.WriteOptions(include_header=new))
+            file.write(lines)
 
 
 def _typed(properties: pa.Table) -> dict[str, Any]:
@@ -183,7 +193,7 @@ def importing(database: Database, topic: int, lock: ExitStack, **sizes: int) -> 
         writer.finish({"name": "viewpoints", "format": 0} | counters[0], kept)
         database.progress("Importing", 0, None)
         shutil.copytree(local.home.data, staged.data)
-        _import(staged, writer.arguments)
+        _import(staged, writer.arguments())
         local.home.swap_data(staged.data)
     database.progress("Indexing", 0, None)
     lock.enter_context(database.exclusive())
@@ -199,12 +209,11 @@ def _import(staged: Home, files: list[str]) -> None:
     java.configure(staged, installation, budget, port=0)
     options = [
         *("database", "import", "full", "neo4j", "--overwrite-destination", "--id-type=actual"),
-        *("--multiline-fields=true", "--array-delimiter=U+001F", f"--max-off-heap-memory={budget.page_cache}"),
+        *("--array-delimiter=U+001F", f"--max-off-heap-memory={budget.page_cache}"),
         f"--report-file={staged.folder / 'report'}",
     ]
-    located = [f"{option}={staged.folder}/{name}" for option, name in (each.rsplit("=", 1) for each in files)]
-    with _flushers_yielding(located[0]):
-        java.admin(staged, installation, budget, *options, *located, brief=False)
+    with _flushers_yielding(files[0]):
+        java.admin(staged, installation, budget, *options, *files, brief=False)
 
 
 @contextmanager
