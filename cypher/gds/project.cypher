@@ -1,15 +1,17 @@
-// Every user of the topic is a node, so one who endorses nobody gives a row without an author.
-MATCH (:Topic {id: $topic})<-[:ACTIVE_IN]-(user)
-OPTIONAL MATCH (user)-[endorsement:ENDORSED {topic: $topic}]->()<-[:POSTED]-(author)
-WHERE author <> user
-WITH user, author, sum(coalesce(endorsement.count, 1)) AS weight
+// A node takes its properties from the first row that names it, so every user comes once before the endorsements.
+MATCH (topic:Topic {id: $topic})
+CALL (topic) {
+  MATCH (topic)<-[:ACTIVE_IN]-(user)
+  RETURN user, null AS author, 0 AS weight,
+         {viewpoint: coalesce([(user)-[:HOLDS]->(held)<-[:FOUND]-({id: $discovery}) | held.number][0], -1)} AS held
+  UNION ALL
+  MATCH (topic)<-[:IN_TOPIC]-(post)<-[:POSTED]-(author)
+  MATCH (post)<-[endorsement:ENDORSED {topic: $topic}]-(user) WHERE user <> author
+  RETURN user, author, sum(coalesce(endorsement.count, 1)) AS weight, null AS held
+}
 RETURN gds.graph.project($name, user, author, {
-  sourceNodeProperties: {
-    viewpoint: coalesce([(user)-[:HOLDS]->(held)<-[:FOUND]-({id: $discovery}) | held.number][0], -1)
-  },
-  targetNodeProperties: CASE WHEN author IS NOT NULL THEN {
-    viewpoint: coalesce([(author)-[:HOLDS]->(held)<-[:FOUND]-({id: $discovery}) | held.number][0], -1)
-  } END,
+  sourceNodeProperties: held,
+  targetNodeProperties: null,
   relationshipType: 'ENDORSES',
   relationshipProperties: {weight: toFloat(weight)}
 }, {undirectedRelationshipTypes: $undirected})

@@ -36,7 +36,7 @@ def pieces(items: Sequence[Item], size: int = ROWS) -> Iterator[Sequence[Item]]:
 
 def repeat(database: Database, query: str, **parameters: Any) -> Iterator[int]:
     """Run a query that handles at most ``$limit`` things and returns how many are ``done``, until none is left."""
-    while done := database.write(query, limit=5 * ROWS, **parameters)[0]["done"]:
+    while done := database.write(query, limit=2 * NEW_ROWS, **parameters)[0]["done"]:
         yield done
 
 

@@ -27,7 +27,7 @@ from viewpoints.store.home import Home, Run
 from viewpoints.store.launch import bring_up
 from viewpoints.store.writer import whole_if_possible
 
-WORTH_A_RESTART = 400_000
+WORTH_A_RESTART = 900_000
 """Users, posts and endorsements together."""
 
 _ARCHIVE_NODE, _TOPIC_NODE = 0, 1
