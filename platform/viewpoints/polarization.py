@@ -75,7 +75,7 @@ def polarization(
     """Score a topic against random graphs with the same degrees.
 
     :param method: "paper" scores one split of the largest component, with the published threshold of 0.04.
-    :param draws: How many random graphs. By default 50, or fewer above a million edges once they agree.
+    :param draws: How many random graphs. By default 50, or fewer above 200,000 edges once they agree.
     :param null: "dk2" keeps the joint degrees, and "dk1" the degrees alone.
     :param measures: Any of "ei", "modularity", "random_walk", "boundary" and "dipole", or "all".
     :param scheduler: The address of a Dask scheduler to work on, in place of `workers` local processes.

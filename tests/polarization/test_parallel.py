@@ -13,6 +13,7 @@ from polarization.planted import camps
 from viewpoints import InvalidOptionError, ServerError, parallel
 from viewpoints.graph.polarization import polarization
 from viewpoints.parallel import parallel_map
+from viewpoints.synthetic import debate
 
 
 def meeting(folder, then):
@@ -93,7 +94,7 @@ def scheduler():
         yield cluster
 
 
-def test_a_cluster_gives_the_same_score_although_a_worker_is_killed(scheduler, monkeypatch, tmp_path):
+def test_a_cluster_gives_the_same_results_although_a_worker_is_killed(scheduler, archive, name, monkeypatch, tmp_path):
     address, graph = scheduler.scheduler_address, camps(3000)
     start = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--nthreads=1", "--no-nanny"]
     start += ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0", f"--local-directory={tmp_path}"]
@@ -107,11 +108,13 @@ def test_a_cluster_gives_the_same_score_although_a_worker_is_killed(scheduler, m
         scheduler.wait_for_workers(2, timeout=120)
         assert polarization(graph, scheduler=address, progress=kill_one_part_way) == polarization(graph, workers=1)
         assert workers[0].wait(10)
+        here, there = (archive[archive.load(each, debate(2000)).topic] for each in (name, f"{name}-there"))
+        assert there.subtopics(top=3, scheduler=address).ranking == here.subtopics(top=3, workers=1).ranking
+        windows = there.timeline("2d", scheduler=address).windows
+        assert windows.normalized.notna().all()
+        assert windows.equals(here.timeline("2d", workers=1).windows)
         monkeypatch.setenv("VIEWPOINTS_SCHEDULER", address)
         assert parallel_map(lambda item: os.getpid(), [("a", 1), "b"]) == [workers[1].pid] * 2
-        small = [camps(seed=seed) for seed in range(3)]
-        score = partial(polarization, draws=5)
-        assert parallel_map(score, small) == parallel_map(score, small, workers=1)
         with pytest.raises(ZeroDivisionError):
             parallel_map(lambda item: 1 / item, [1, 0])
     finally:

@@ -109,7 +109,7 @@ def test_the_seed_decides_the_result_and_repeat_endorsements_do_not():
 
 
 def test_a_huge_graph_needs_fewer_draws_unless_they_are_asked_for(monkeypatch):
-    monkeypatch.setattr(scoring, "_HUGE_EDGES", 1000)
+    monkeypatch.setattr(scoring, "_ALL_DRAWS_UP_TO_EDGES", 1000)
     graph = matrix(nx.random_partition_graph([1000, 1000], 0.02, 0.0005, seed=0))
     assert polarization(graph, workers=1).draws < 50
     assert polarization(graph, workers=1, draws=13).draws == 13
@@ -118,7 +118,7 @@ def test_a_huge_graph_needs_fewer_draws_unless_they_are_asked_for(monkeypatch):
 def test_the_split_of_a_huge_graph_finds_camps_and_only_camps(monkeypatch):
     divided, calm = camps(6000, 5), camps(6000, 5, crossing=0.5)
     by_metis = polarization(divided, draws=3, workers=1)
-    monkeypatch.setattr(scoring, "_HUGE_EDGES", 1000)
+    monkeypatch.setattr(scoring, "_METIS_UP_TO_EDGES", 1000)
     huge = polarization(divided, draws=3, workers=1)
     assert huge.polarized
     assert huge.raw == pytest.approx(by_metis.raw, abs=0.05)

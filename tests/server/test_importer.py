@@ -34,6 +34,7 @@ def test_the_importer_gives_the_same_graph(archive, spare_archive, name, tmp_pat
     sources = [
         two_camps(4),
         table(*((str(n), "odd", "1969-12-31T23:59:59.123Z", text, None) for n, text in enumerate(ODD_TEXT))),
+        table((None, "line\nbreak", "2024-03-01T10:00:10Z", "a lone\rreturn", None)),
         pd.DataFrame({"source": ["1", "1", "007"], "target": ["2", "007", "2"], "weight": [3, 1, 2]}),
         jsonl(tmp_path / "a", tweet(7002, (702, "Old"), "a", quote=quoted), tweet(7003, (702, "New"), "b")),
     ]

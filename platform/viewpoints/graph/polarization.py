@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from viewpoints.errors import InvalidOptionError
+from viewpoints.graph.halving import spread
 from viewpoints.graph.matrix import (
     Labels,
     Matrix,
@@ -35,7 +36,8 @@ MIN_USERS = {"default": 30, "paper": 10}
 
 _SPLITS = 20
 """One run of METIS is noisy enough to change the answer, so the default averages this many on the real graph."""
-_HUGE_EDGES = 200_000
+_METIS_UP_TO_EDGES = 200_000
+_ALL_DRAWS_UP_TO_EDGES = 200_000
 _PRECISION = 0.002
 _THREE_TO_SEVEN = 400
 _SECONDS_PER_EDGE = 5e-7
@@ -96,7 +98,7 @@ def polarization(
     """Score a directed graph of endorsement counts by the Adaptive E-I index of a split of at most 3:7.
 
     `null` is "dk2" or "dk1", and `measures` names further measures, or "all". Unless `draws` is given there are 50
-    random graphs, or as few as 5 above a million edges, where they differ only in the third decimal.
+    random graphs, or as few as 5 above 200,000 edges, where they differ only in the third decimal.
     The result depends on the seed, and not on where the work runs.
     """
     names = check_options(method=method, draws=draws, null=null, measures=measures, seed=seed)
@@ -153,7 +155,7 @@ class _Trials:
         is_random, number = task
         rng = np.random.default_rng([is_random, number, self.seed])
         graph = _core(self.model.draw(rng), self.method) if is_random else self.graph
-        if self.method != "paper" and self.graph.nnz > 2 * _HUGE_EDGES:
+        if self.method != "paper" and self.graph.nnz > 2 * _METIS_UP_TO_EDGES:
             labels = _split_huge(graph, rng)
         else:
             labels = metis(graph, 2, ufactor=_THREE_TO_SEVEN, seed=int(rng.integers(2**31)), symmetric=True)
@@ -162,8 +164,6 @@ class _Trials:
 
 def _split_huge(graph: Matrix, rng: np.random.Generator) -> Labels:
     """At most 3:7, from METIS on the busiest users. On a huge, heavy-tailed graph METIS often misses plain camps."""
-    from viewpoints.graph.sides.split import spread
-
     position = spread(graph.astype(np.float32), rng)
     size = len(position)
     first = int(np.clip(np.count_nonzero(position <= 0), math.ceil(0.3 * size), 0.7 * size))
@@ -265,7 +265,7 @@ class _Scorer:
         early = []
         if quick and edges > 2_000:
             early = [(2, 3), (4, 12)]
-        elif self.draws is None and edges > _HUGE_EDGES:
+        elif self.draws is None and edges > _ALL_DRAWS_UP_TO_EDGES:
             early = [(2, 5), (4, 12)]
         return [*early, *([(4, draws)] if edges > 20_000 else []), (_SPLITS, draws)]
 

@@ -102,9 +102,9 @@ class ImportWriter:
         return files + multiline if self._multiline else files
 
     def _number(self, nodes: NDArray[np.int64], staged: pa.ChunkedArray) -> NDArray[np.int64]:
-        nodes[staged] = self._next_node + np.arange(len(staged))
+        new = nodes[staged] = np.arange(self._next_node, self._next_node + len(staged), dtype=np.int64)
         self._next_node += len(staged)
-        return nodes[staged.to_numpy()]
+        return new
 
     def _nodes(self, label: str, nodes: ArrayLike, properties: pa.Table) -> None:
         self._append(f"--nodes={label}", {":ID": nodes} | _typed(properties))

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betainc
 
+from viewpoints.graph.blocks import Beliefs, around, certain, normalize
 from viewpoints.graph.matrix import Labels, Mask, Matrix, components, subgraph
-from viewpoints.graph.sides.blocks import Beliefs, around, certain, normalize
 
 NEUTRAL = 0.01
 """The prior odds that a user takes no side, and endorses everyone alike."""

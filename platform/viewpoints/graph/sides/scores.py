@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 
 from viewpoints.errors import InvalidOptionError, NotEnoughDataError
+from viewpoints.graph.blocks import around, certain
 from viewpoints.graph.matrix import Floats, Labels, Matrix, undirected
-from viewpoints.graph.sides.blocks import around, certain
 from viewpoints.graph.sides.core import damp
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from viewpoints.graph.blocks import flows, refine
 from viewpoints.graph.matrix import Labels
-from viewpoints.graph.sides.blocks import flows, refine
 from viewpoints.graph.sides.core import Core
 from viewpoints.graph.sides.result import SweepRow
 from viewpoints.graph.sides.split import NEAR_CHANCE, Split, best_split

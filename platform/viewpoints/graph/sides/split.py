@@ -4,23 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from viewpoints.graph.matrix import Indices, Labels, Matrix, components, degrees, subgraph
-from viewpoints.graph.partition import metis
-from viewpoints.graph.sides.blocks import flows, refine
+from viewpoints.graph.blocks import flows, refine
+from viewpoints.graph.halving import LARGE, LUCK, PIECES, halve, spread, weighted_metis
+from viewpoints.graph.matrix import Indices, Labels, Matrix, components, subgraph
 from viewpoints.graph.sides.core import Core
 
-PIECES = 10
-"""How many pieces METIS cuts a group into, so that a tenth of it can stand apart."""
-LARGE = 20_000
-"""The number of ties above which METIS sees only the busiest users."""
 NEAR_CHANCE = 0.75
 """A split with this ratio or more is no real division."""
 
 _LEAN = 1.3
-_LUCK = 2  # ties that may be missing from a cut by luck, which matters in a small graph
-_SPREADINGS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +37,7 @@ def best_split(core: Core, members: Indices, rng: np.random.Generator, *, forced
     """Split two or more users of the core. A forced split that finds no real division is an even one."""
     graph = core.graph if len(members) == len(core.users) else subgraph(core.graph, members)
     crossing = 1.0 if core.widened else random_crossing(graph)
-    luck = 0 if forced else _LUCK
+    luck = 0 if forced else LUCK
 
     def measure(halves: Labels) -> Split:
         between = flows(graph, halves)
@@ -64,7 +57,7 @@ def best_split(core: Core, members: Indices, rng: np.random.Generator, *, forced
             best = min([*better, split], key=lambda split: (split.ratio, -split.share))
     if best and not (forced and best.ratio >= NEAR_CHANCE):
         return best
-    even = _metis(graph, 2, 100, rng)
+    even = weighted_metis(graph, 2, 100, rng)
     return measure(even if even.min() < even.max() else np.arange(len(members)) % 2)
 
 
@@ -83,7 +76,7 @@ def random_crossing(graph: Matrix) -> float:
 def _starts(graph: Matrix, rng: np.random.Generator) -> Iterator[Labels]:
     """Rough splits to refine."""
     if graph.nnz <= 2 * LARGE:
-        yield _partition(graph, rng)
+        yield halve(graph, rng)
         component = components(graph)
         yield (component == np.bincount(component).argmax()).astype(np.int64)
     else:
@@ -92,37 +85,3 @@ def _starts(graph: Matrix, rng: np.random.Generator) -> Iterator[Labels]:
         # A small, quiet camp hardly moves the mean, but it fills one end of the line.
         for end in np.quantile(position, [1 / PIECES, 1 - 1 / PIECES]):
             yield (position > end).astype(np.int64)
-
-
-def _partition(graph: Matrix, rng: np.random.Generator) -> Labels:
-    """Cut the graph into pieces with METIS, and gather them into the two halves with the least cut for their volumes.
-
-    Asked for two halves outright, METIS stays near 50:50 however much imbalance it is allowed.
-    """
-    pieces = _metis(graph, int(np.clip(graph.shape[0] // 4, 2, PIECES)), 500, rng)
-    between = flows(graph, pieces)
-    ways = (np.arange(2 ** (len(between) - 1))[:, None] >> np.arange(len(between))) & 1
-    cut = ((ways @ between) * (1 - ways)).sum(axis=1)
-    volume = ways @ between.sum(axis=1)
-    halves: Labels = ways[np.argmax(volume * (between.sum() - volume) / (cut + _LUCK))][pieces]
-    return halves
-
-
-def spread(graph: Matrix, rng: np.random.Generator) -> NDArray[np.float32]:
-    """Place everyone on a line, starting from a partition of the busiest users."""
-    order = np.argsort(-degrees(graph), kind="stable")
-    # Users who hold a share p of the ends of all ties have about p squared of the ties among themselves.
-    enough = np.searchsorted(np.cumsum(degrees(graph)[order]), np.sqrt(2.0 * LARGE * graph.nnz))
-    busiest = np.sort(order[: max(enough, 100 * PIECES)])
-    position = np.zeros(graph.shape[0], np.float32)
-    position[busiest] = 2 * _partition(subgraph(graph, busiest), rng) - 1
-    # Averaging over neighbours reaches everyone, and leaves only the graph's broadest difference.
-    weight = graph.sum(axis=1) + np.float32(1)
-    for _ in range(_SPREADINGS):
-        position = graph @ position / weight + position / 2
-        position -= (weight * position).sum() / weight.sum()
-    return position
-
-
-def _metis(graph: Matrix, count: int, ufactor: int, rng: np.random.Generator) -> Labels:
-    return metis(graph, count, ufactor=ufactor, seed=int(rng.integers(2**31)), weighted=True, symmetric=True)
