@@ -67,16 +67,26 @@ class Run:
                 if rows == max(self.options.rows):
                     self.neighbours(bench)
             if self.options.baseline and rows <= MILLION:
-                with empty_archive(self.timings, label) as bench:
-                    store, explain = (
-                        bench.process("baseline", job, self.options.baseline, job, path) for job in ("store", "explain")
-                    )
-                if rows == MILLION:
-                    job = ours["load"] + ours["discover"] + ours["terms"]
-                    self.check("Main job, times the baseline", (store + explain) / job, least=2)
-                    self.check("Drill-down, times the baseline", explain / ours["about"], least=25)
+                self.against_baseline(rows, ours)
             for step, most in (("load", 12), ("discover", 15), ("polarization", 15)) if rows // 10 in seconds else ():
                 self.check(f"{label}: {step}, times a tenth of it", ours[step] / seconds[rows // 10][step], most=most)
+
+    def against_baseline(self, rows: int, first: dict[str, float]) -> None:
+        path = self.debate(rows)
+        with empty_archive(self.timings, f"{rows:,} rows") as bench:
+            store, explain = (
+                bench.process("baseline", job, self.options.baseline, job, path) for job in ("store", "explain")
+            )
+        if rows != MILLION:
+            return
+        # Only an empty archive can take the offline importer.
+        with empty_archive(self.timings, "a second topic") as bench:
+            bench.archive.load("small", self.debate(10_000, seed=2))
+            second = features.main_job(bench, "large", path)
+        for which, ours in (("first", first), ("second", second)):
+            job = ours["load"] + ours["discover"] + ours["terms"]
+            self.check(f"Main job on an archive's {which} topic, times the baseline", (store + explain) / job, least=2)
+        self.check("Drill-down, times the baseline", explain / first["about"], least=25)
 
     def neighbours(self, large: Bench) -> None:
         """A small topic, and an append, beside the large topic and in an archive of their own."""
