@@ -37,7 +37,7 @@ class ArchiveError(ViewpointsError):
 
 
 class ServerError(ViewpointsError):
-    """Neo4j could not be fetched, started or reached, or ran out of memory."""
+    """Neo4j could not be fetched, started or reached, or the work does not fit in its memory."""
 
 
 class QueryError(ViewpointsError):

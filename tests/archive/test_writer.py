@@ -19,7 +19,7 @@ def test_many_small_batches_give_the_same_graph(archive, name, monkeypatch):
     edge_lists = pairs[:200].assign(weight=2), pairs[100:300].assign(weight=3)
     archive.load(f"{name}-whole", rows, earlier, *edge_lists)
 
-    monkeypatch.setattr(writer, "NEW_ROWS", 25)
+    monkeypatch.setattr(writer, "TRANSACTION_ROWS", 25)
     archive.load(name, rows[:1000])
     archive.load(name, rows[500:], earlier, *edge_lists)
     assert snapshot(archive, name) == snapshot(archive, f"{name}-whole")

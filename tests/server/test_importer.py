@@ -67,3 +67,4 @@ def test_the_importer_gives_the_same_graph(archive, spare_archive, name, tmp_pat
     pid = spare_archive.database.local.status().pid
     spare_archive.load(f"{name}-2", two_camps(3))
     assert (spare_archive.database.local.status().pid, spare_archive[name].info.complete) == (pid, True)
+    assert everything(spare_archive, name) == expected

@@ -9,6 +9,7 @@ import click
 from viewpoints.cli.options import archive_option
 from viewpoints.cli.output import printable
 from viewpoints.errors import ViewpointsError
+from viewpoints.store.memory import CLIENT_EXHAUSTED
 
 # Each command's module and function, by section of the help. A module is imported only when it is needed.
 SECTIONS = {
@@ -85,6 +86,8 @@ class _Commands(click.Group):
             raise click.UsageError(printable(f"{error.format_message()} {remedy}")) from error
         except ViewpointsError as error:
             raise click.ClickException(printable(str(error))) from error
+        except MemoryError as error:
+            raise click.ClickException(CLIENT_EXHAUSTED) from error
         except BrokenPipeError:
             raise
         except OSError as error:

@@ -13,12 +13,12 @@ from typing import Any, Protocol, Self
 import duckdb
 import pyarrow as pa
 
-from viewpoints.errors import InvalidOptionError
+from viewpoints.errors import InvalidOptionError, ServerError
+from viewpoints.store import memory
 from viewpoints.text.languages import guess_language, language_code
 
 KINDS = ("repost", "like", "quote", "reply")
 DEFAULT_KINDS = ("repost", "like")
-MEMORY = "1500MB"
 
 _KEYS = {
     "users": "SELECT key FROM users WHERE active AND arrived",
@@ -66,7 +66,7 @@ class Staging:
         self._folder = tempfile.TemporaryDirectory(prefix="viewpoints-")
         self._sql = duckdb.connect(
             config={
-                "memory_limit": MEMORY,
+                "memory_limit": f"{memory.budget().matching}B",
                 "temp_directory": self._folder.name,
                 "preserve_insertion_order": False,
                 "autoinstall_known_extensions": False,
@@ -82,6 +82,11 @@ class Staging:
     def __exit__(self, kind: type[BaseException] | None, error: object, trace: TracebackType | None) -> None:
         self._sql.close()
         self._folder.cleanup()
+        if isinstance(error, duckdb.OutOfMemoryException):
+            raise ServerError(
+                "These rows do not fit in the memory and temporary disk for a load; nothing stored is lost. "
+                f"Raise {memory.SETTING}, free some disk, or load fewer files at a time."
+            ) from error
 
     def add(self, rows: pa.Table, source: int = 0) -> None:
         """Take a batch of rows from the source with this number."""

@@ -12,6 +12,7 @@ from viewpoints.progress import Progress
 from viewpoints.store import importer, topics
 from viewpoints.store.batches import ROWS
 from viewpoints.store.database import Database
+from viewpoints.store.import_files import ImportWriter
 from viewpoints.store.topics import TopicInfo
 from viewpoints.store.writer import TopicWriter
 from viewpoints.text.terms import Normalizer
@@ -46,7 +47,7 @@ class Storing:
                 topics.extend_period(self.database, topic.id, summary["first"], summary["last"])
             change.changed = writer.changed
 
-    def _write(self, writer: TopicWriter | importer.ImportWriter) -> None:
+    def _write(self, writer: TopicWriter | ImportWriter) -> None:
         staging, summary = self.staging, self.summary
         self._show("users", writer.users(staging.users(ROWS)), summary["user_rows"])
         posts = (with_terms(batch, self.normalizer) for batch in staging.posts(ROWS))

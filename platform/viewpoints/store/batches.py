@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from viewpoints.store.database import Database
 
 ROWS = 10_000
-NEW_ROWS = 2_500
-"""For a transaction that creates. One this small stays in the processor's cache, which saves a sixth of the time."""
+TRANSACTION_ROWS = 2_500
+"""Neo4j writes a row faster in a transaction of this size than in one four times as large."""
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -36,7 +36,7 @@ def pieces(items: Sequence[Item], size: int = ROWS) -> Iterator[Sequence[Item]]:
 
 def repeat(database: Database, query: str, **parameters: Any) -> Iterator[int]:
     """Run a query that handles at most ``$limit`` things and returns how many are ``done``, until none is left."""
-    while done := database.write(query, limit=2 * NEW_ROWS, **parameters)[0]["done"]:
+    while done := database.write(query, limit=5 * ROWS, **parameters)[0]["done"]:
         yield done
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from viewpoints.errors import NotFoundError
 from viewpoints.store import removal, topics
-from viewpoints.store.batches import NEW_ROWS, pieces
+from viewpoints.store.batches import TRANSACTION_ROWS, pieces
 from viewpoints.store.database import Database, Row
 
 
@@ -35,7 +35,7 @@ def make_latest(database: Database, discovery: int) -> None:
 
 
 def add_holders(database: Database, discovery: int, number: int, keys: list[str], confidence: list[float]) -> None:
-    for key, sure in zip(pieces(keys, NEW_ROWS), pieces(confidence, NEW_ROWS), strict=True):
+    for key, sure in zip(pieces(keys, TRANSACTION_ROWS), pieces(confidence, TRANSACTION_ROWS), strict=True):
         database.write("discoveries/add_holders", discovery=discovery, number=number, key=key, confidence=sure)
 
 

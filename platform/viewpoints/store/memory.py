@@ -1,4 +1,4 @@
-"""How much memory the local server may use."""
+"""How much memory the local server, and a load beside it, may use."""
 
 import os
 import re
@@ -16,6 +16,10 @@ SMALLEST = 3 * GB // 4
 # Enough for ten million rows, and it leaves the analyses their share of an 8 GB laptop.
 LARGEST_DEFAULT = 9 * GB // 2
 JAVA_OVERHEAD = GB // 2
+CLIENT_EXHAUSTED = (
+    "This needs more memory than the machine has free; nothing stored is lost. "
+    f"Lower {SETTING} and run 'viewpoints server stop' to leave more free, or set VIEWPOINTS_WORKERS to 1."
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,11 @@ class Memory:
     def transaction(self) -> int:
         """One transaction fails at this size, well before it could exhaust the heap."""
         return self.heap * 6 // 10
+
+    @property
+    def matching(self) -> int:
+        """What a load may hold in the client while it matches users and posts. The rest goes to disk."""
+        return max(self.total // 3, GB // 2)
 
 
 def budget() -> Memory:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from viewpoints.progress import Progress, silent
 from viewpoints.store import topics
-from viewpoints.store.batches import NEW_ROWS, exhaust, pieces
+from viewpoints.store.batches import TRANSACTION_ROWS, exhaust, pieces
 from viewpoints.store.database import Database, Row
 from viewpoints.store.topics import TopicInfo
 
@@ -30,7 +30,7 @@ def empty_topic(database: Database, topic: TopicInfo, progress: Progress = silen
 
 def remove_posts(database: Database, topic: int, nodes: Sequence[int], progress: Progress = silent) -> None:
     done = 0
-    for posts in pieces(nodes, NEW_ROWS):
+    for posts in pieces(nodes, TRANSACTION_ROWS):
         exhaust(database, "delete/endorsements", topic=topic, posts=posts)
         database.write("delete/posts", topic=topic, posts=posts)
         done += len(posts)
@@ -38,7 +38,7 @@ def remove_posts(database: Database, topic: int, nodes: Sequence[int], progress:
 
 
 def remove_users(database: Database, topic: int, nodes: Sequence[int]) -> None:
-    for users in pieces(nodes, NEW_ROWS):
+    for users in pieces(nodes, TRANSACTION_ROWS):
         database.write("delete/users", topic=topic, users=users)
 
 

@@ -18,7 +18,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from viewpoints.store import removal
-from viewpoints.store.batches import NEW_ROWS, exhaust, overlapped, pieces
+from viewpoints.store.batches import TRANSACTION_ROWS, exhaust, overlapped, pieces
 from viewpoints.store.database import Database, Row
 
 _NO_NODE = -1
@@ -48,14 +48,14 @@ class TopicWriter:
         self.changed = False
 
     def users(self, batches: Iterable[pa.Table]) -> Iterator[int]:
-        return _in_lanes(partial(self._store, "user", self._users), batches, NEW_ROWS)
+        return _in_lanes(partial(self._store, "user", self._users), batches, TRANSACTION_ROWS)
 
     def posts(self, batches: Iterable[pa.Table]) -> Iterator[int]:
         def with_authors(batch: pa.Table) -> pa.Table:
             nodes = pa.array(self._users.node).take(batch["author"]).fill_null(_NO_NODE)
             return batch.drop_columns("author").append_column("author_node", nodes)
 
-        return _in_lanes(partial(self._store, "post", self._posts), map(with_authors, batches), NEW_ROWS)
+        return _in_lanes(partial(self._store, "post", self._posts), map(with_authors, batches), TRANSACTION_ROWS)
 
     def move(self, users: dict[str, str], posts: dict[str, str]) -> None:
         """Hand what the topic has on provisional users and posts to the ones that they turned out to be."""
@@ -76,7 +76,7 @@ class TopicWriter:
             # A second edge list may count the same pairs as the first.
             first = source is None or first_sources.setdefault(kind, source) == source
             store = partial(self._endorse, first=first, kind=kind, sources=source and [source])
-            yield from _in_lanes(store, (batch for _, _, batch in alike), 2 * NEW_ROWS)
+            yield from _in_lanes(store, (batch for _, _, batch in alike), 2 * TRANSACTION_ROWS)
 
     def references(self, batches: Iterable[pa.Table]) -> Iterator[int]:
         for batch in batches:

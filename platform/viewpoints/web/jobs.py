@@ -20,6 +20,7 @@ from werkzeug.exceptions import TooManyRequests
 
 from viewpoints.errors import ViewpointsError
 from viewpoints.progress import Progress
+from viewpoints.store.memory import CLIENT_EXHAUSTED
 
 AT_ONCE = 2
 MOST_UNFINISHED = 40
@@ -105,6 +106,8 @@ class Jobs:
                 job.result = work(job.report)
         except ViewpointsError as error:
             job.error = error.with_traceback(None)
+        except MemoryError:
+            job.error = ViewpointsError(CLIENT_EXHAUSTED)
         except OSError as error:
             job.error = ViewpointsError(f"{error.strerror or error}. Check that the disk has room, then try again.")
         except Exception:
