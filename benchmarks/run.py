@@ -11,7 +11,6 @@ import re
 import statistics
 import sys
 import tempfile
-import time
 from dataclasses import asdict
 from pathlib import Path
 
@@ -135,10 +134,13 @@ class Run:
             graph = largest_component(undirected(topic.projection()))[0]
             model = NullModel.of(graph, "dk2")
             draws = [largest_component(model.draw(default_rng(seed)))[0] for seed in range(50)]
-            started = time.perf_counter()
-            for each in (graph, *draws):
-                metis(each, 2, ufactor=400, symmetric=True)
-            floor = (time.perf_counter() - started) / cpu_count()
+            bare = [
+                bench.call(
+                    "51 METIS calls", lambda: [metis(each, 2, ufactor=400, symmetric=True) for each in (graph, *draws)]
+                )
+                for _ in called
+            ]
+            floor = statistics.median(bare) / cpu_count()
         self.check("Polarization in Python, times the baseline", theirs / statistics.median(called), least=40)
         self.check("Polarization as a process, times the baseline", theirs / statistics.median(whole), least=20)
         self.check("Polarization, times 51 METIS calls over the cores", statistics.median(called) / floor, most=1.5)

@@ -224,7 +224,7 @@ class Topic:
     def scoped(self, scope: Scope, *, terms: bool = False, progress: Progress | None = None) -> tuple[Activity, int]:
         """The activity in a scope, and how many undated endorsements its window leaves out."""
         whole = self.read(terms=terms or bool(scope.subtopic), times=scope.windowed, progress=progress)
-        return scope.apply(whole, self.info)
+        return (whole, 0) if scope == Scope() else scope.apply(whole, self.info)
 
     def read(
         self, *, terms: bool = False, times: bool = False, details: bool = False, progress: Progress | None = None

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from polarization.planted import camps, matrix
 from viewpoints import InvalidOptionError
-from viewpoints.graph.matrix import degrees, largest_component, major_components, subgraph, undirected
+from viewpoints.graph.matrix import busiest_first, degrees, largest_component, major_components, subgraph, undirected
 from viewpoints.graph.partition import conductance, metis
 
 
@@ -26,6 +26,18 @@ def test_components_are_kept_by_size():
         kept, users = cut(graph)
         assert users.tolist() == expected
         assert (kept != subgraph(graph, users)).nnz == 0
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_major_components_and_the_order_by_degree_agree_with_networkx(seed):
+    # From many small components, the busiest user not always in the largest, to one giant.
+    graph = nx.gnm_random_graph(300, 100 + 40 * seed, seed=seed)
+    parts = list(nx.connected_components(graph))
+    major = {user for part in parts if len(part) >= max(2, 0.1 * max(map(len, parts))) for user in part}
+    assert set(major_components(matrix(graph))[1]) == major
+
+    order = sorted(graph, key=lambda user: -graph.degree[user])
+    assert (busiest_first(matrix(graph)) != nx.to_scipy_sparse_array(graph, order)).nnz == 0
 
 
 def test_sides_may_be_as_unequal_as_three_to_seven():

@@ -13,6 +13,10 @@ from viewpoints.graph.matrix import Floats, Labels, Matrix, rows
 _METIS_LOCK = threading.Lock()
 _WEIGHT_STEPS = 16
 
+# Once a block this large has been freed, glibc keeps freed memory for reuse (see M_MMAP_THRESHOLD in mallopt(3)).
+# Until then each call to METIS gets fresh pages from the system, which is a sixth of its time.
+np.empty(30 * 2**20, np.uint8)
+
 
 def metis(
     adjacency: Matrix,

@@ -14,6 +14,7 @@ from viewpoints.graph.halving import spread
 from viewpoints.graph.matrix import (
     Labels,
     Matrix,
+    busiest_first,
     components,
     degrees,
     largest_component,
@@ -36,6 +37,7 @@ MIN_USERS = {"default": 30, "paper": 10}
 
 _SPLITS = 20
 """One run of METIS is noisy enough to change the answer, so the default averages this many on the real graph."""
+_LARGE_EDGES = 20_000
 _METIS_UP_TO_EDGES = 200_000
 _ALL_DRAWS_UP_TO_EDGES = 200_000
 _PRECISION = 0.002
@@ -237,10 +239,10 @@ class _Scorer:
 
     def _measure(self, graph: Matrix, most_draws: int, quick: bool) -> dict[str, Measurement]:
         """Run trials by stages until the answer is clear and, unless `quick`, the null score is precise."""
-        trials, edges = (
-            _Trials(graph, NullModel.of(graph, self.null), self.method, self.measures, self.seed),
-            graph.nnz // 2,
-        )
+        edges = graph.nnz // 2
+        if edges > _LARGE_EDGES:
+            graph = busiest_first(graph)
+        trials = _Trials(graph, NullModel.of(graph, self.null), self.method, self.measures, self.seed)
         splits: list[list[float]] = []
         draws: list[list[float]] = []
         for split_count, draw_count in self._stages(edges, most_draws, quick):
@@ -267,7 +269,7 @@ class _Scorer:
             early = [(2, 3), (4, 12)]
         elif self.draws is None and edges > _ALL_DRAWS_UP_TO_EDGES:
             early = [(2, 5), (4, 12)]
-        return [*early, *([(4, draws)] if edges > 20_000 else []), (_SPLITS, draws)]
+        return [*early, *([(4, draws)] if edges > _LARGE_EDGES else []), (_SPLITS, draws)]
 
 
 def _with_tuples(stored: Mapping[str, Any]) -> dict[str, Any]:
