@@ -14,7 +14,7 @@ from pathlib import Path
 import jgo
 from jgo.maven import Artifact
 
-from viewpoints.store import jars
+from viewpoints.store import jars, maven
 
 USAGE_REPORTER = "neo4j-udc"
 
@@ -38,7 +38,7 @@ def pin(artifact: Artifact) -> jars.Jar:
 
 
 def write(neo4j: str, gds: str, listing: Path) -> None:
-    with ThreadPoolExecutor(jars.THREADS) as pool:
+    with ThreadPoolExecutor(maven.THREADS) as pool:
         pinned = list(pool.map(pin, resolve(neo4j, gds)))
     with listing.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")

@@ -3,12 +3,12 @@
 import hashlib
 import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from viewpoints.errors import InvalidOptionError, ServerError
-from viewpoints.store import jars, java, memory
+from viewpoints.store import jars, java, maven, memory
 from viewpoints.store.memory import GB, MB
 
 CONTENT = b"not really a jar"
@@ -26,7 +26,7 @@ def repository(tmp_path, monkeypatch):
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
     ) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        monkeypatch.setenv(jars.MIRROR_SETTING, f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setenv(maven.MIRROR_SETTING, f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")
         yield jar, listing, server
@@ -43,6 +43,27 @@ def test_a_jar_is_fetched_once_and_again_if_it_is_cut_short(repository):
     installed.write_bytes(CONTENT[:3])
     install()
     assert installed.read_bytes() == CONTENT
+
+
+def test_a_busy_repository_is_asked_again_over_the_same_connection(repository):
+    _, listing, server = repository
+    clients = []
+
+    class Busy(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+
+        def do_GET(self):
+            clients.append(self.client_address)
+            status, body = (429, b"") if len(clients) == 1 else (200, CONTENT)
+            self.send_response(status)
+            self.send_header("Retry-After", "1")
+            self.send_header("Content-Length", len(body))
+            self.end_headers()
+            self.wfile.write(body)
+
+    server.RequestHandlerClass = Busy
+    assert (jars.install(listing=listing) / "lib/org.example-tool-1.0.jar").read_bytes() == CONTENT
+    assert (len(clients), len(set(clients))) == (2, 1)
 
 
 @pytest.mark.parametrize("cause", ["checksum is wrong", "did not supply", "cannot be reached"])
