@@ -43,7 +43,8 @@ def main(arguments: list[str]) -> int:
         sys.exit("The installation failed, for the reason above. Check the network, and run this again.")
     if testing:
         os.chdir(ROOT)
-    command = [str(PYTHON), "-m", *(["pytest", *arguments[1:]] if testing else ["viewpoints", *arguments])]
+    program = ["pytest", "--numprocesses=2", *arguments[1:]] if testing else ["viewpoints", *arguments]
+    command = [str(PYTHON), "-m", *program]
     if os.name != "nt":
         os.execv(PYTHON, command)
     return subprocess.call(command)

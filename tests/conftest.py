@@ -9,7 +9,17 @@ from click.testing import CliRunner
 
 from viewpoints import Archive
 from viewpoints.cli import cli
+from viewpoints.estimate.evaluation import evaluate
 from viewpoints.store import java
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a costly fixture, or else a file, go to one worker. The spare server's are slowest, so first."""
+    items.sort(key=lambda item: "spare" not in item.fixturenames)
+    for item in items:
+        group = next((costly for costly in ("spare", "evaluated") if costly in item.fixturenames), item.path.stem)
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +40,12 @@ def archive(tmp_path_factory):
         opened = Archive(os.environ.get("VIEWPOINTS_TEST_ARCHIVE") or tmp_path_factory.mktemp("archive"))
     with opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def evaluated():
+    """The shipped estimator, cross-validated."""
+    return evaluate()
 
 
 @pytest.fixture

@@ -9,16 +9,11 @@ from sklearn.metrics import f1_score, r2_score
 
 from live.streams import activity, edges, posts
 from viewpoints.errors import InvalidOptionError, NotEnoughDataError, UnreadableInputError
-from viewpoints.estimate import evaluation, training
+from viewpoints.estimate import training
 from viewpoints.estimate.estimator import estimate
 from viewpoints.estimate.model import fitted, folds
 from viewpoints.estimate.sampling import StoredSource
 from viewpoints.graph.polarization import polarization
-
-
-@pytest.fixture(scope="module")
-def evaluated():
-    return evaluation.evaluate()
 
 
 @pytest.mark.parametrize("camps", [1, 2])

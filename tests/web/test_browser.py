@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 
 from viewpoints import charts
 from viewpoints.display.palette import VIEWPOINTS
-from viewpoints.estimate.evaluation import evaluate
 from viewpoints.synthetic import Debate
 from web.visiting import AWKWARD, awkward_debate, settle
 
@@ -166,9 +165,8 @@ def test_every_page_fits_a_phone(page, skerrow):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
 
 
-def test_a_saved_chart_draws_every_panel(page, tmp_path):
-    result = evaluate()
-    figure = charts.evaluation(replace(result, predictions=result.predictions.query("moments == 10")))
+def test_a_saved_chart_draws_every_panel(page, evaluated, tmp_path):
+    figure = charts.evaluation(replace(evaluated, predictions=evaluated.predictions.query("moments == 10")))
     figure.save(tmp_path / "chart.html")
     page.goto((tmp_path / "chart.html").as_uri())
     settle(page)
