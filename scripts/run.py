@@ -43,6 +43,8 @@ def main(arguments: list[str]) -> int:
         sys.exit("The installation failed, for the reason above. Check the network, and run this again.")
     if testing:
         os.chdir(ROOT)
+        # Idle BLAS threads spin, and would take a core from the other test process.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     program = ["pytest", "--numprocesses=2", *arguments[1:]] if testing else ["viewpoints", *arguments]
     command = [str(PYTHON), "-m", *program]
     if os.name != "nt":

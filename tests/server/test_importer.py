@@ -4,9 +4,11 @@ import subprocess
 import sys
 
 import pandas as pd
+import pytest
 
 from stored import jsonl, table, tweet, two_camps
-from viewpoints.store import importer
+from viewpoints import ServerError
+from viewpoints.store import importer, memory
 
 ODD_TEXT = ['say "so", \\" ok\\', "two\nlines\r\n\ttabbed", "  spaced  ", "😀 עברית \x1f\ufeff;", "a\x00b c", "\\N"]
 
@@ -68,3 +70,22 @@ def test_the_importer_gives_the_same_graph(archive, spare_archive, name, tmp_pat
     spare_archive.load(f"{name}-2", two_camps(3))
     assert (spare_archive.database.local.status().pid, spare_archive[name].info.complete) == (pid, True)
     assert everything(spare_archive, name) == expected
+
+
+def test_an_importer_short_of_memory_leaves_an_archive_that_takes_the_load_again(spare_archive, name, monkeypatch):
+    for topic in spare_archive:
+        topic.delete()
+    run_importer = importer._import
+
+    def starved(*arguments):
+        with monkeypatch.context() as patch:
+            patch.setattr(memory.Memory, "heap", 16 * memory.MB)
+            run_importer(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(importer, "WORTH_A_RESTART", 0)
+        patch.setattr(importer, "_import", starved)
+        with pytest.raises(ServerError, match=r"out of memory.* VIEWPOINTS_MEMORY"):
+            spare_archive.load(name, two_camps(3))
+    assert spare_archive.load(name, two_camps(3)).new_endorsements == 13
+    assert spare_archive[name].info.complete

@@ -5,7 +5,7 @@ import pytest
 
 from stored import snapshot, two_camps
 from viewpoints import ServerError, discovering
-from viewpoints.store import importer, memory
+from viewpoints.store import memory
 from viewpoints.synthetic import debate
 
 
@@ -16,25 +16,6 @@ def test_rows_that_cannot_be_matched_in_memory_leave_the_topic_as_it_was(archive
     with pytest.raises(ServerError, match=r"do not fit .* VIEWPOINTS_MEMORY"):
         archive.load(name, debate(20_000), replace=True)
     assert snapshot(archive, name) == before
-
-
-def test_an_importer_short_of_memory_leaves_an_archive_that_takes_the_load_again(spare_archive, name, monkeypatch):
-    for topic in spare_archive:
-        topic.delete()
-    run_importer = importer._import
-
-    def starved(*arguments):
-        with monkeypatch.context() as patch:
-            patch.setattr(memory.Memory, "heap", 16 * memory.MB)
-            run_importer(*arguments)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(importer, "WORTH_A_RESTART", 0)
-        patch.setattr(importer, "_import", starved)
-        with pytest.raises(ServerError, match=r"out of memory.* VIEWPOINTS_MEMORY"):
-            spare_archive.load(name, two_camps(3))
-    assert spare_archive.load(name, two_camps(3)).new_endorsements == 13
-    assert spare_archive[name].info.complete
 
 
 def test_a_command_that_exhausts_the_client_gives_one_line(archive, name, command, monkeypatch):
