@@ -9,7 +9,6 @@ from click.testing import CliRunner
 
 from viewpoints import Archive
 from viewpoints.cli import cli
-from viewpoints.estimate.evaluation import evaluate
 from viewpoints.store import java
 
 
@@ -45,6 +44,8 @@ def archive(tmp_path_factory):
 @pytest.fixture(scope="session")
 def evaluated():
     """The shipped estimator, cross-validated."""
+    from viewpoints.estimate.evaluation import evaluate
+
     return evaluate()
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from requests.adapters import HTTPAdapter, Retry
 
 from viewpoints.errors import ServerError
 from viewpoints.progress import Progress
+from viewpoints.store.batches import overlapped
 
 if TYPE_CHECKING:
     from viewpoints.store.jars import Jar
@@ -28,16 +29,11 @@ def download(jars: "list[Jar]", folder: Path, progress: Progress) -> None:
     with requests.Session() as session:
         when_busy = Retry(ATTEMPTS, connect=0, read=0, status_forcelist=[429], backoff_factor=10, raise_on_status=False)
         session.mount(repository, HTTPAdapter(max_retries=when_busy))
-        pool = ThreadPoolExecutor(THREADS)
-        try:
-            fetches = {pool.submit(_fetch, session, repository, jar): jar for jar in jars}
-            for fetch in as_completed(fetches):
-                jar = fetches.pop(fetch)
-                (folder / jar.path).parent.mkdir(exist_ok=True)
-                done += (folder / jar.path).write_bytes(fetch.result())
-                progress("Downloading Neo4j, on first use only", done, total)
-        finally:
-            pool.shutdown(cancel_futures=True)
+        contents = overlapped(partial(_fetch, session, repository), jars, THREADS)
+        for jar, content in zip(jars, contents, strict=True):
+            (folder / jar.path).parent.mkdir(exist_ok=True)
+            done += (folder / jar.path).write_bytes(content)
+            progress("Downloading Neo4j, on first use only", done, total)
 
 
 def _fetch(session: requests.Session, repository: str, jar: "Jar") -> bytes:
